@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from jobs.export import stored
 from jobs.runtime.entry import main
 from jobs.runtime.job import Job
+from spark_lib.cutoffs import made_at
 from spark_lib.direction import labels, retrospective
 from spark_lib.direction.similarity import places
 from spark_lib.intervals import clustered_mean
@@ -37,16 +37,13 @@ _STATUSES = """
 def pairs(job: Job) -> None:
     settings, concepts = job.settings, job.read(CONCEPTS)
     labelled = labels.labelled_pairs(known(job.read(LABELS)), settings.seed).drop("pmids")
-    labelled = stored(job, "pairs", retrospective.with_codes(labelled, concepts))
+    labelled = job.store("pairs", retrospective.with_codes(labelled, concepts))
     vectors = job.read(EMBEDDINGS).withColumnRenamed("token", "id").join(concepts.select("id", "kind"), "id")
     used = labelled.select(F.explode(F.array(*PAIR)).alias("id"))
-    stored(job, "vectors", vectors.join(used, "id", "semi"))
+    job.store("vectors", vectors.join(used, "id", "semi"))
 
     def nearest(year: int | None) -> DataFrame:
-        own, k = (
-            vectors.where(F.col("cutoff_year").eqNullSafe(F.lit(year))),
-            max(settings.experiments.nearest),
-        )
+        own, k = made_at(vectors, year), max(settings.experiments.nearest)
         found = retrospective.nearest_pairs(own, k, settings.embed.dimensions)
         return found.withColumn("cutoff_year", F.lit(year).cast("int"))
 

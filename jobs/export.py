@@ -10,6 +10,7 @@ from conf.errors import LitrxError
 from jobs.ranker.scoring import lists
 from jobs.runtime.entry import main
 from jobs.runtime.job import Job
+from spark_lib.cutoffs import made_at
 from spark_lib.direction import evidence, labels
 from spark_lib.direction import pairs as pairing
 from spark_lib.direction.features import Reference
@@ -60,7 +61,7 @@ def direction(job: Job) -> None:
     placed = labels.by_protocol(
         pairs, settings.pairs.unseen, settings.split, settings.pairs.folds, settings.seed
     )
-    placed = stored(job, "labels", placed)
+    placed = job.store("labels", placed)
     summary = labels.summary(export.read("labels").to_pandas(), settings.pairs.min_labels)
     if summary["protocols"]:
         found = _stored_evidence(job)
@@ -68,7 +69,7 @@ def direction(job: Job) -> None:
             export.training_labels(), export.profiles(), settings.embed.dimensions, settings.pairs
         )
         usable = placed.where(F.col("protocol").isin(summary["protocols"]))
-        stored(job, "examples", pairing.examples(usable, found, reference))
+        job.store("examples", pairing.examples(usable, found, reference))
     else:
         job.say(
             f"nothing to do without {settings.pairs.min_labels} training pairs each of treats and induces"
@@ -82,15 +83,10 @@ def _stored_evidence(job: Job) -> DataFrame:
     concepts, given, year = job.read(CONCEPTS), job.read(LABELS), job.settings.cutoff_year
     entities, edges = evidence.entities(concepts, given), evidence.stated(job.read(EDGES), known(given))
     claims = evidence.claims(edges, job.settings.pairs)
-    vectors = job.read(EMBEDDINGS).where(F.col("cutoff_year").eqNullSafe(F.lit(year)))
-    profiles = stored(job, "profiles", evidence.profiles(entities, concepts, vectors, edges, claims))
+    vectors = made_at(job.read(EMBEDDINGS), year)
+    profiles = job.store("profiles", evidence.profiles(entities, concepts, vectors, edges, claims))
     together = statistics(job.read(COOCCURRENCES), job.read(CONCEPT_PAPERS), job.read(YEAR_PAPERS), year)
-    return stored(job, "evidence", evidence.of_pairs(together, claims, profiles))
-
-
-def stored(job: Job, name: str, rows: DataFrame) -> DataFrame:
-    rows.write.parquet(f"{job.folder}/{name}", mode="overwrite")
-    return job.spark.read.schema(rows.schema).parquet(f"{job.folder}/{name}")
+    return job.store("evidence", evidence.of_pairs(together, claims, profiles))
 
 
 def write_shards(

@@ -6,6 +6,7 @@ from conf.errors import LitrxError
 from jobs.ranker.building import choose, network
 from jobs.runtime.entry import main
 from jobs.runtime.job import Job
+from spark_lib.cutoffs import up_to
 from spark_lib.graph.paths import path_features, transition_probabilities
 from spark_lib.kernels.pra import path_relations
 from spark_lib.lake.graph_tables import CONCEPT_IDS, CONCEPTS, EDGES, FOLD_EDGES, PATH_FEATURES, PATHS
@@ -22,8 +23,7 @@ MAX_RELATIONS = 1000
 def folds(job: Job) -> None:
     settings, labels, concepts = job.settings, job.read(LABELS), job.read(CONCEPTS)
     count, edges = settings.split.folds, folding.without_held_out(job.read(EDGES), labels).cache()
-    dated = lit(True) if settings.cutoff_year is None else col("year") <= settings.cutoff_year
-    mentioned = job.read(CONCEPT_PAPERS).where(dated).select(col("concept_id").alias("id"))
+    mentioned = up_to(job.read(CONCEPT_PAPERS), settings.cutoff_year).select(col("concept_id").alias("id"))
     ranked = folding.ranked_concepts(edges, concepts, labels, mentioned, settings.features).localCheckpoint()
     targets = folding.targets(edges, concepts, ranked, labels, settings.features.max_targets)
     job.write(CANDIDATES, folding.grouped(ranked.union(targets), count, settings.seed))

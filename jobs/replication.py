@@ -11,7 +11,6 @@ from pyspark.sql import functions as F
 
 from conf.errors import LitrxError
 from conf.training import Pacnn
-from jobs.export import stored
 from jobs.runtime.entry import main
 from jobs.runtime.job import Job
 from spark_lib.graph.paths import path_features
@@ -84,7 +83,7 @@ def triplets(job: Job) -> None:
         positives = drawn[drawn["label"] == 1]
         if enough := len(positives.drop_duplicates(list(PAIR))) >= settings.folds:
             drawn["part"] = sample.parts(drawn, settings.folds, seed)
-            stored(job, name, _with_legs(job, job.spark.createDataFrame(drawn), edges, relations))
+            job.store(name, _with_legs(job, job.spark.createDataFrame(drawn), edges, relations))
             names.append(name)
         outcome = "" if enough else f", too few for {settings.folds} folds"
         job.say(f"{name}: {len(mapped):,} of {len(given):,} map to the graph{outcome}")

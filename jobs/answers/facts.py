@@ -7,6 +7,7 @@ from pyspark.sql import functions as F
 
 from jobs.answers.layout import write_by_disease
 from jobs.runtime.job import Job
+from spark_lib.cutoffs import up_to
 from spark_lib.graph.claims import paper_years
 from spark_lib.ids import resolved
 from spark_lib.lake.answer_tables import CORPUS, DRUGS, KNOWN_PAIRS
@@ -27,10 +28,11 @@ def facts(job: Job) -> None:
         _of_role(concepts, candidates, role).toDF(f"{role}_id") for role in ("drug", "disease")
     )
     years, claims = paper_years(job.read(ARTICLES), job.read(SOURCE_YEARS)), job.read(PREDICATIONS)
+    cutoff = job.settings.cutoff_year
     said = [
-        _by_then(job, hypotheses.claimed(claims, drugs, diseases, job.settings.pairs)),
-        _by_then(job, hypotheses.co_named(mentions, drugs, diseases, years)),
-        hypotheses.labelled(_by_then(job, _labels(job))),
+        up_to(hypotheses.claimed(claims, drugs, diseases, job.settings.pairs), cutoff),
+        up_to(hypotheses.co_named(mentions, drugs, diseases, years), cutoff),
+        hypotheses.labelled(up_to(_labels(job), cutoff)),
     ]
     pairs = hypotheses.known(reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), said))
     # Checkpoints keep the motif's self-joins from planning all of the above several times.
@@ -42,7 +44,7 @@ def facts(job: Job) -> None:
         job.read(ARTICLES).where("NOT retracted").select("pmid", "year").union(claims.select("pmid", "year"))
     )
     papers = dated.unionByName(mentions.select("pmid"), allowMissingColumns=True).where("pmid IS NOT NULL")
-    size = _by_then(job, papers).agg(
+    size = up_to(papers, cutoff).agg(
         F.count_distinct("pmid").alias("corpus_papers"), F.max("year").alias("corpus_year")
     )
     job.write_rows(CORPUS, [row.asDict() for row in size.collect()])
@@ -52,12 +54,6 @@ def _of_role(concepts: DataFrame, candidates: DataFrame, role: str) -> DataFrame
     """Those that are not ranked count too: as relatives, and so that `explain` knows of them."""
     ranked = candidates.where(F.col("role") == role).select("id")
     return concepts.where(F.col("kind") == role).select("id").union(ranked)
-
-
-def _by_then(job: Job, rows: DataFrame) -> DataFrame:
-    """Under a cut-off, what has no date may be later."""
-    cutoff = job.settings.cutoff_year
-    return rows if cutoff is None else rows.where(F.col("year") <= cutoff)
 
 
 def _labels(job: Job) -> DataFrame:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql.functions import col, lit
+from pyspark.sql.functions import col
 
 from jobs.runtime import ranker
 from jobs.runtime.job import Job
+from spark_lib.cutoffs import made_at, up_to
 from spark_lib.kernels import choosing
 from spark_lib.lake.frames import spark_schema
 from spark_lib.lake.graph_tables import CONCEPTS, EDGES
@@ -30,10 +31,10 @@ def network(job: Job) -> None:
     if paths.taxonomy:
         links = links.union(linking.taxonomy(concepts, linking.ends(links).localCheckpoint()))
     if settings.text.enabled and job.lake.rows(COOCCURRENCES) and paths.co_mentions:
-        together = folds.without_held_out(linking.co_mentioned(job.read(COOCCURRENCES), year), labels)
+        together = folds.without_held_out(linking.co_mentioned(up_to(job.read(COOCCURRENCES), year)), labels)
         links = links.union(linking.strongest(together, paths.co_mentions))
     if settings.text.enabled and job.lake.rows(EMBEDDINGS) and paths.neighbours:
-        vectors = job.read(EMBEDDINGS).where(col("cutoff_year").eqNullSafe(lit(year)))
+        vectors = made_at(job.read(EMBEDDINGS), year)
         links = links.union(linking.resembling(vectors, candidates, paths.neighbours))
     links = folds.with_hidden_in(links, candidates, paths.folds).localCheckpoint()
     job.write(NETWORK_NODES, linking.nodes(links, candidates, concepts))

@@ -14,13 +14,9 @@ from spark_lib.kernels import lists as listing
 from spark_lib.kernels.long_paths import MEASURES
 from spark_lib.kernels.ranker import SCORED
 from spark_lib.lake.network_tables import RANKER_PATHS
-from spark_lib.lake.ranking_tables import LABELS, PAIR, SCORES
+from spark_lib.lake.ranking_tables import LABELS, SCORES
+from spark_lib.ranking.splitting import treatments
 from spark_lib.ranking.tasks import in_shares
-
-
-def _treatments(job: Job, *splits: str) -> pa.Table:
-    chosen = (pc.field("label") == "treats") & pc.field("split").isin(splits)
-    return job.lake.arrow(LABELS).filter(chosen).select(list(PAIR)).combine_chunks()
 
 
 def lists(job: Job) -> tuple[DataFrame, dict[str, object]]:
@@ -30,9 +26,8 @@ def lists(job: Job) -> tuple[DataFrame, dict[str, object]]:
     stored = ranker.Stored.of(job.lake)
     load = partial(ranker.features, stored, settings.folds, settings.damping, ranker.paths_in(paths))
     scales, weights = chosen["scale"].to_numpy(), chosen["weight"].to_numpy()
-    recipe = listing.Recipe(
-        scales, weights, _treatments(job, "validation"), settings.negatives, job.settings.seed
-    )
+    validation = treatments(job.read(LABELS), "validation").toArrow()
+    recipe = listing.Recipe(scales, weights, validation, settings.negatives, job.settings.seed)
 
     def work(share: slice) -> Iterator[pa.RecordBatch]:
         features = load()
@@ -50,7 +45,7 @@ def score(job: Job) -> None:
     """The default model scores every pair, and its rivals those that the evaluation may ask for."""
     settings, load = job.settings, ranker.ranker_of(job.lake)
     ranker.check_fit(job.lake, settings)
-    held_out = pc.unique(_treatments(job, "validation", "test")["disease_id"])
+    held_out = pc.unique(treatments(job.read(LABELS), "validation", "test").toArrow()["disease_id"])
     by_drug, only_evaluated = (
         "diseases_for_drug" in settings.evaluate.protocols,
         settings.ranker.only_evaluated,

@@ -74,6 +74,11 @@ class Job:
         data = pa.Table.from_pylist([self._facts() | row for row in rows], table.schema)
         self.lake.write_arrow(table, data, self._own_rows if "step" in table.columns else None)
 
+    def store(self, name: str, rows: DataFrame) -> DataFrame:
+        """Write the rows among this step's files, and give them back as read from there."""
+        rows.write.parquet(f"{self.folder}/{name}", mode="overwrite")
+        return self.spark.read.schema(rows.schema).parquet(f"{self.folder}/{name}")
+
     def say(self, message: str) -> None:
         say(f"{self.step.name}: {message}")
 

@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 
 from conf.direction import DEPLOYED
 from conf.ranking import Split
+from spark_lib.cutoffs import by
 from spark_lib.lake.ranking_tables import PAIR
 from spark_lib.ranking import splitting
 from spark_lib.ranking.splitting import uniform
@@ -26,7 +27,7 @@ def labelled_pairs(labels: DataFrame, seed: int) -> DataFrame:
     `curated` is false for a pair that only one-class sources list, if any source has both classes: a model
     tested on those would be rewarded for telling the sources apart.
     """
-    later = ~F.coalesce(F.col("cutoff_year").isNull() | (F.col("year") <= F.col("cutoff_year")), F.lit(False))
+    later = ~F.coalesce(by(F.col("cutoff_year")), F.lit(False))
     classes = F.size(F.collect_set(F.when(F.col("split") == "train", F.col("label")))) == 2
     sources = labels.groupBy("source").agg(classes.alias("both"))
     fair = sources.crossJoin(sources.agg(F.bool_or("both").alias("any")))
@@ -45,8 +46,10 @@ def labelled_pairs(labels: DataFrame, seed: int) -> DataFrame:
 
 def with_cited(pairs: DataFrame, papers: DataFrame) -> DataFrame:
     """Replace `pmids` with `cited`: whether any of them is among these papers."""
-    citations = pairs.select(*PAIR, F.explode("pmids").alias("pmid")).join(papers, "pmid", "left_semi")
-    cited = citations.groupBy(*PAIR).agg(F.lit(True).alias("cited"))
+    citations = pairs.select(*PAIR, F.explode("pmids").alias("pmid"))
+    # The labels cite few papers, so the others go before anything is shuffled.
+    held = papers.join(F.broadcast(citations.select("pmid")), "pmid", "left_semi")
+    cited = citations.join(held, "pmid", "left_semi").groupBy(*PAIR).agg(F.lit(True).alias("cited"))
     return pairs.drop("pmids").join(cited, list(PAIR), "left").fillna({"cited": False})
 
 

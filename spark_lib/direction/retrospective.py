@@ -6,6 +6,7 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from spark_lib.cutoffs import by
 from spark_lib.direction.similarity import nearest_diseases
 from spark_lib.lake.ranking_tables import PAIR
 
@@ -29,14 +30,14 @@ def with_status(
 ) -> DataFrame:
     """Add `papers` up to each row's `cutoff_year`, and `status`. No paper after `last_year` is counted."""
 
-    def papers(year: Column) -> Column:
-        return F.zeroifnull(F.sum(F.when(year.isNull() | (F.col("year") <= year), F.col("papers"))))
+    def papers(year: int | Column | None) -> Column:
+        return F.zeroifnull(F.sum(F.when(by(year), F.col("papers"))))
 
     keyed = pairs.withColumns({"a": F.least(*PAIR), "b": F.greatest(*PAIR)})
     counted = (
         keyed.join(cooccurrences, ["a", "b"], "left")
         .groupBy(*pairs.columns)
-        .agg(papers(F.col("cutoff_year")).alias("papers"), papers(F.lit(last_year)).alias("in_the_end"))
+        .agg(papers(F.col("cutoff_year")).alias("papers"), papers(last_year).alias("in_the_end"))
     )
     flagged = counted.join(labelled.select(*PAIR, F.lit(True).alias("labelled")), list(PAIR), "left")
     came_true = F.col("labelled") | (F.col("in_the_end") >= least)

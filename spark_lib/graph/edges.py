@@ -7,6 +7,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from conf.graph import Graph
+from spark_lib.cutoffs import up_to
 from spark_lib.lake.graph_tables import CLAIM, INVERSE
 
 
@@ -22,9 +23,8 @@ def edges(
     symmetric: Sequence[str],
     cutoff_year: int | None,
 ) -> DataFrame:
-    if cutoff_year is not None:  # an undated claim may be a later one
-        predications = predications.where(F.col("year") <= cutoff_year)
-    counted = predications.groupBy(*CLAIM).agg(
+    claims = up_to(predications, cutoff_year).groupBy(*CLAIM)
+    counted = claims.agg(
         F.greatest(F.count_distinct("pmid"), F.max("papers")).alias("papers"),
         F.min("year").alias("first_year"),
         F.bool_or(F.col("basis") == "table").alias("listed"),

@@ -13,11 +13,12 @@ from scipy import sparse
 
 from conf.ranker import Paths
 from spark_lib.kernels.network import Hop, Network, Path, name_of, path_of
-from spark_lib.lake.graph_tables import KNOWN_TREATS
-from spark_lib.lake.network_tables import RANKER_PATHS
+from spark_lib.lake.graph_tables import INVERSE, KNOWN_TREATS
+from spark_lib.lake.network_tables import KNOWN_INDUCES, RANKER_PATHS
 from spark_lib.lake.schema import REAL, TEXTS
 
 TREATS = Hop("drug", KNOWN_TREATS, "disease")
+LABELLED = {way + relation for way in ("", INVERSE) for relation in (KNOWN_TREATS, KNOWN_INDUCES)}
 TREATMENTS, DISEASES, RIVALS = 2000, 300, 4
 LAST_HOPS = 32
 """Those that most of the sample's diseases have."""
@@ -178,7 +179,7 @@ def select(found: Sequence[Found], pairs: Sample, budget: int) -> tuple[list[Fou
     found = sorted(found, key=lambda one: (len(one.path), one.path))
     columns = pairs.unexplained(np.array([one.values for one in found]).T).T
     rest, target = columns.copy(), pairs.unexplained(pairs.treats)
-    unlabelled = np.array([not any("known_" in hop.relation for hop in one.path) for one in found])
+    unlabelled = np.array([not any(hop.relation in LABELLED for hop in one.path) for one in found])
     whole, chosen = np.einsum("ij,ij->i", rest, rest), list[int]()
     for turn in range(budget):
         left = np.einsum("ij,ij->i", rest, rest)

@@ -68,6 +68,7 @@ def targets(
     edges: DataFrame, concepts: DataFrame, ranked: DataFrame, labels: DataFrame, limit: int
 ) -> DataFrame:
     """(id, role) of PACNN's targets: those that training labels name, then those that bridge most pairs."""
+    ranked = F.broadcast(ranked)  # Spark takes it for as large as the edges that it came from
     links = edges.select(F.explode(F.array(F.array("src", "dst"), F.array("dst", "src"))).alias("ends"))
     neighbours = links.select(F.col("ends")[0].alias("id"), F.col("ends")[1].alias("other")).join(
         ranked, "id", "left_anti"

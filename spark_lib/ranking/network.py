@@ -48,10 +48,8 @@ def taxonomy(concepts: DataFrame, members: DataFrame) -> DataFrame:
     return kin.union(alike.select(_link("id", "other", SHARES_ATC)).distinct())
 
 
-def co_mentioned(cooccurrences: DataFrame, cutoff_year: int | None) -> DataFrame:
+def co_mentioned(cooccurrences: DataFrame) -> DataFrame:
     """Pairs that several papers mention together, both ways."""
-    if cutoff_year is not None:
-        cooccurrences = cooccurrences.where(F.col("year") <= cutoff_year)
     pairs = cooccurrences.groupBy("a", "b").agg(F.sum("papers").alias("papers")).where("papers > 1")
     ways = (F.struct(_link(src, dst, CO_OCCURS, F.col("papers"))) for src, dst in (("a", "b"), ("b", "a")))
     return pairs.select(F.inline(F.array(*ways)))

@@ -9,6 +9,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from conf.ranking import Evaluate
+from spark_lib.cutoffs import up_to
 from spark_lib.lake.frames import spark_schema
 from spark_lib.lake.ranking_tables import PAIR
 from spark_lib.ranking import lists
@@ -127,7 +128,7 @@ def _two_tables(function: Callable[..., pa.Table]) -> Callable[[pa.Table, pa.Tab
 
 def disease_papers(predications: DataFrame, chosen: DataFrame, cutoff_year: int | None) -> DataFrame:
     """(disease_id, papers): the papers that make any claim about each case's disease, if there are any."""
-    claims = predications if cutoff_year is None else predications.where(F.col("year") <= cutoff_year)
+    claims = up_to(predications, cutoff_year)
     ends = claims.select("pmid", F.explode(F.array("subject_id", "object_id")).alias("disease_id"))
     cited = ends.where(F.col("pmid").isNotNull()).join(F.broadcast(chosen), "disease_id", "left_semi")
     return cited.groupBy("disease_id").agg(F.count_distinct("pmid").alias("papers"))

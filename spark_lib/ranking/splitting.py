@@ -6,6 +6,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from conf.ranking import Split
+from spark_lib.cutoffs import by, up_to
 from spark_lib.ids import resolved
 from spark_lib.lake.ranking_tables import LABEL, PAIR
 from spark_lib.ranking.shuffling import shuffled
@@ -85,7 +86,7 @@ def unseen(column: str, later: Column, shares: Split, seed: int) -> Column:
 
 def split(labels: DataFrame, settings: Split, seed: int, cutoff_year: int | None) -> DataFrame:
     seed = settings.seed_or(seed)
-    usable = F.lit(True) if cutoff_year is None else F.col("year") <= cutoff_year
+    usable = by(cutoff_year)
     if settings.by == "pair":
         test = settings.test if cutoff_year is None else 0.0
         drawn = _drawn(uniform(seed, "split", *PAIR), test, settings.validation)
@@ -113,7 +114,7 @@ def trial_year(labels: DataFrame, share: float) -> int | None:
 
 def known(labels: DataFrame) -> DataFrame:
     """Labels that could be known at the cut-off. Later ones must not even hide an edge."""
-    return labels.where(F.col("cutoff_year").isNull() | (F.col("year") <= F.col("cutoff_year")))
+    return up_to(labels, F.col("cutoff_year"))
 
 
 def treatments(labels: DataFrame, *splits: str) -> DataFrame:

@@ -12,11 +12,6 @@ from spark_lib.text.mentions import full_text
 from spark_lib.text.tokens import annotated_tokens, tagged_tokens
 
 
-def up_to(papers: DataFrame, cutoff_year: int | None) -> DataFrame:
-    """Undated papers may be later than any cut-off, so they count only where there is none."""
-    return papers if cutoff_year is None else papers.where(F.col("year") <= cutoff_year)
-
-
 def documents(
     articles: DataFrame, records: DataFrame, annotations: DataFrame, lexicon: Broadcast[Lexicon]
 ) -> DataFrame:

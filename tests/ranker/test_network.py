@@ -3,6 +3,7 @@ import pytest
 from conf.errors import LitrxError
 from conf.settings import Settings
 from jobs.runtime.ranker import check_fit
+from spark_lib.cutoffs import up_to
 from spark_lib.lake.graph_tables import CONCEPTS
 from spark_lib.lake.ranking_tables import CANDIDATES
 from spark_lib.lake.reader import Lake
@@ -32,7 +33,7 @@ def test_co_mentions_are_the_strongest_of_either_end_up_to_the_cut_off(spark):
     counts = [("a", "b", 1990, 3), ("a", "b", 1991, 2), ("a", "c", 1990, 4), ("b", "c", 1990, 2),
               ("b", "c", 2005, 9), ("c", "d", 1990, 1), ("c", "d", None, 9)]  # fmt: skip
     rows = frame(spark, COOCCURRENCES, [dict(zip(COOCCURRENCES.columns, row, strict=True)) for row in counts])
-    links = network.strongest(network.co_mentioned(rows, 2000), 1)
+    links = network.strongest(network.co_mentioned(up_to(rows, 2000)), 1)
     assert tuples(links, "src", "dst", "papers") == [
         ("a", "b", 5),
         ("a", "c", 4),
