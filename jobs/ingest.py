@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 
 import pyarrow as pa
-from deltalake import Schema
 
 from conf.errors import LitrxError
 from conf.loading import absolute
@@ -55,11 +54,6 @@ def _private(files: Files) -> list[bool]:
 
 
 def _record(job: Job, files: Files) -> None:
-    table = job.lake.delta(FILES)
-    stored = {field.name for field in table.schema().fields}
-    if gained := [field for field in Schema.from_arrow(FILES.schema).fields if field.name not in stored]:
-        table.alter.add_columns(gained)
-        job.lake.written(FILES)
     job.lake.write_arrow(FILES, pa.Table.from_pylist(list(files), FILES.schema))
 
 
