@@ -22,6 +22,7 @@ PROPERTIES = {
     "spark.log.level": "WARN",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.autoBroadcastJoinThreshold": "32m",
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",  # else a task for each file of a table
     "spark.databricks.delta.snapshotPartitions": "1",
     # Each costs a Spark job for every commit, and litrx reads neither.
     "spark.databricks.delta.writeChecksumFile.enabled": "false",

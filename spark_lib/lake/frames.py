@@ -27,10 +27,11 @@ def empty(spark: SparkSession, table: Table) -> DataFrame:
 
 
 def read(spark: SparkSession, lake: Lake, table: Table) -> DataFrame:
+    """The files of the manifest's version. Delta's reader would list them in a Spark job at each use."""
     if not lake.rows(table):
         return empty(spark, table)
-    version = lake.manifest.tables[table.name]["version"]
-    return spark.read.format("delta").option("versionAsOf", version).load(lake.path(table.name))
+    reader = spark.read.schema(spark_schema(table.schema)).option("basePath", lake.path(table.name))
+    return reader.parquet(*lake.data_files(table)).select(table.columns)
 
 
 @dataclass(frozen=True)
