@@ -44,6 +44,14 @@ class Sample(NamedTuple):
         return columns - self.popularity @ (self.popularity.T @ columns)
 
 
+class FirstHops(NamedTuple):
+    row: np.ndarray
+    """A link's pair, with one hop's pairs after another's."""
+    at: np.ndarray
+    """Its far end and the pair's disease, as a place in a flat (nodes, diseases)."""
+    weight: np.ndarray
+
+
 class Found(NamedTuple):
     path: Path
     merit: float
@@ -127,18 +135,23 @@ def shortlist(network: Network, pairs: Sample, last: Hop, settings: Paths) -> li
     target, treats = pairs.unexplained(pairs.treats), pairs.treats > 0
 
     @cache
-    def starts(kind: str) -> tuple[list[Hop], list[sparse.coo_array]]:
-        """The first hops to this kind and, for each fold, their rows for its pairs, one hop below another."""
-        hops = [hop for hop in network.links if (hop.src, hop.dst) == ("drug", kind)]
-        rows = [[network.matrix(hop, f, "damped")[pairs.drug[own]] for hop in hops] for f, own in folds]
-        return hops, [sparse.vstack(stack).tocoo() for stack in rows if stack]
+    def starts(kind: str) -> tuple[list[Hop], list[FirstHops]]:
+        """The first hops to this kind and, for each fold, their links from its pairs' drugs."""
+        hops, firsts = [hop for hop in network.links if (hop.src, hop.dst) == ("drug", kind)], []
+        for (fold, own), (ids, column) in zip(folds, diseases, strict=True) if hops else ():
+            links = sparse.vstack(
+                [network.matrix(hop, fold, "damped")[pairs.drug[own]] for hop in hops]
+            ).tocoo()
+            row, node = links.row.astype(np.intp), links.col.astype(np.intp)
+            firsts.append(FirstHops(row, node * len(ids) + column[row % len(own)], links.data))
+        return hops, firsts
 
-    def closed(ending: Path, reached: list[sparse.csr_array]) -> Iterator[Found]:
-        hops, stacks = starts(ending[0].src)
+    def closed(ending: Path, reached: list[np.ndarray]) -> Iterator[Found]:
+        hops, firsts = starts(ending[0].src)
         counts = np.zeros((len(hops), len(pairs.drug)), np.float32)
-        for (_, own), (_, row), stack, ends in zip(folds, diseases, stacks, reached, strict=False):
-            products = stack.data * ends.toarray()[np.tile(row, len(hops))[stack.row], stack.col]
-            counts[:, own] = np.bincount(stack.row, products, stack.shape[0]).reshape(len(hops), -1)
+        for (_, own), first, ends in zip(folds, firsts, reached, strict=False):
+            products = first.weight * ends.take(first.at)
+            counts[:, own] = np.bincount(first.row, products, len(hops) * len(own)).reshape(len(hops), -1)
         joined = (counts[:, treats] > 0).sum(axis=1)
         for at in np.flatnonzero(joined > settings.min_support * treats.sum()):
             scale = counts[at][counts[at] > 0].mean()
@@ -146,15 +159,15 @@ def shortlist(network: Network, pairs: Sample, last: Hop, settings: Paths) -> li
             merit = abs(rest @ target) / (np.linalg.norm(rest) + 1e-6)
             yield Found((hops[at], *ending), merit, joined[at] / treats.sum(), scale, values)
 
-    def grown(hop: Hop, reached: list[sparse.csr_array]) -> list[sparse.csr_array]:
-        backs = (network.matrix(hop, fold, "damped", backwards=True) for fold, _ in folds)
-        return [ends @ back for ends, back in zip(reached, backs, strict=True)]
+    def grown(hop: Hop, reached: list[np.ndarray]) -> list[np.ndarray]:
+        return [network.matrix(hop, f, "damped") @ ends for (f, _), ends in zip(folds, reached, strict=True)]
 
-    def reach(ending: Path) -> list[sparse.csr_array]:
+    def reach(ending: Path) -> list[np.ndarray]:
+        """For each fold, (nodes, diseases). Dense, since hubs fill it within two hops."""
         if len(ending) > 1:
             return grown(ending[0], reach(ending[1:]))
         backs = (network.matrix(last, fold, "damped", backwards=True) for fold, _ in folds)
-        return [back[ids] for back, (ids, _) in zip(backs, diseases, strict=True)]
+        return [back[ids].T.toarray(order="C") for back, (ids, _) in zip(backs, diseases, strict=True)]
 
     frontier: list[Path] = [(last,)]
     best = list(closed((last,), reach((last,))))
