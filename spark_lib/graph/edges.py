@@ -23,7 +23,8 @@ def edges(
     symmetric: Sequence[str],
     cutoff_year: int | None,
 ) -> DataFrame:
-    claims = up_to(predications, cutoff_year).groupBy(*CLAIM)
+    # Few claims repeat within a file, so counting before the shuffle, as Spark would, is work for nothing.
+    claims = up_to(predications, cutoff_year).repartition(*CLAIM).groupBy(*CLAIM)
     counted = claims.agg(
         F.greatest(F.count_distinct("pmid"), F.max("papers")).alias("papers"),
         F.min("year").alias("first_year"),

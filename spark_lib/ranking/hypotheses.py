@@ -31,6 +31,9 @@ def claimed(predications: DataFrame, drugs: DataFrame, diseases: DataFrame, sett
         return F.struct(F.col(drug).alias("drug_id"), F.col(disease).alias("disease_id"), sign.alias("sign"))
 
     ways = F.array(way("subject_id", "object_id", sign), way("object_id", "subject_id", F.lit("")))
+    either = F.broadcast(drugs.union(diseases))
+    for end in ("subject_id", "object_id"):  # most claims go here, before they are doubled
+        predications = predications.join(either.toDF(end), end, "semi")
     claims = predications.select(
         F.inline(ways), "pmid", "year", "papers", predicate.startswith("neg_").alias("denies")
     )
