@@ -6,7 +6,7 @@ from tests.benchmarks.scale.verdict import GB, MB
 _UNITS = ((1e9, " G"), (1e6, " M"), (1e3, " k"), (1, ""))
 
 
-def _table(title, header, rows):
+def table(title, header, rows):
     lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
     return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -33,7 +33,7 @@ def _overview(sizes):
         "Memory, GB",
         "Disk, GB",
     ]
-    return _table(f"Sizes, on {sizes[-1]['cores']} cores", header, map(row, sizes))
+    return table(f"Sizes, on {sizes[-1]['cores']} cores", header, map(row, sizes))
 
 
 def _by_step(title, sizes, columns, trains):
@@ -48,7 +48,7 @@ def _by_step(title, sizes, columns, trains):
         for name, step in steps.items()
     )
     articles = " / ".join(_short(size["articles"]) for size in sizes)
-    return _table(f"{title}, at {articles} articles", ["Step", *columns, "Unit"], rows)
+    return table(f"{title}, at {articles} articles", ["Step", *columns, "Unit"], rows)
 
 
 def _scaled(figure, unit, digits=0):
@@ -97,8 +97,8 @@ def _projected(smaller, largest):
         for figure in ("worker_memory", "java_memory")
     )
     return (
-        f"{_table('Projection to all of MEDLINE (not measured)', header, rows)}\n"
-        f"{_table('The projection in sum', summed, sums)}\n"
+        f"{table('Projection to all of MEDLINE (not measured)', header, rows)}\n"
+        f"{table('The projection in sum', summed, sums)}\n"
         f"At what a core used here, {cores} cores need {java:,.0f} GB for the JVM and {workers:,.0f} GB for "
         f"Python workers.\n\nAssumed: {projection.ASSUMED}.\n"
     )

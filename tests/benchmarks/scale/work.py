@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from spark_lib.query.database import Database
@@ -35,6 +36,9 @@ def work(step, lake, settings):
     if step.name == "corpus":
         counts = pq.read_table(f"{of_cutoff(lake.folder(step.name), None)}/vocabulary")["count"]
         return int(counts.to_numpy().sum()), "tokens"
+    if step.name == "train.pacnn":
+        legs = pq.read_table(f"{lake.folder('export.pacnn')}/train", columns=["left_paths", "right_paths"])
+        return sum(len(pc.list_flatten(leg)) for leg in legs.columns), "path values"
     tables = {table.name: lake.rows(table) for table in (*step.uses(settings), *step.writes)}
     files = (path for name in (*step.after, step.name) for path in Path(lake.folder(name)).rglob("*.parquet"))
     return sum(tables.values()) + sum(pq.read_metadata(path).num_rows for path in files), "rows"
