@@ -17,7 +17,9 @@ _PRIVATE = re.compile(r"^spark\.(hadoop|executorEnv)\.|secret|password|token|acc
 def launch_properties(compute: Compute, s3: bool = False) -> dict[str, str]:
     check_java()
     logging = (JOBS / "runtime/log4j2.properties").as_uri()
-    java = f'"-Dlog4j2.configurationFile={logging}" "-Dlitrx.log={log_file()}" -XX:+UseParallelGC'
+    java = f'"-Dlog4j2.configurationFile={logging}" "-Dlitrx.log={log_file()}"'
+    if not re.search(r"\+Use\w+GC\b", str(compute.spark.get("spark.driver.extraJavaOptions"))):
+        java += " -XX:+UseParallelGC"  # Java refuses to start with two collectors
     properties = {
         "spark.master": compute.master,
         "spark.jars": ",".join(jar.as_uri() for jar in jars(s3)),

@@ -6,6 +6,7 @@ import signal
 
 from py4j.java_gateway import JavaClass
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
@@ -66,7 +67,12 @@ def session(compute: Compute, small: bool = False, s3: bool = False) -> SparkSes
         if compute.master.startswith("local"):
             os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     with log_file().open("a") as log:
-        gateway = launch_gateway(launch, {"stderr": log, "stdout": log})
+        try:
+            gateway = launch_gateway(launch, {"stderr": log, "stdout": log})
+        except PySparkRuntimeError:
+            raise LitrxError(
+                f"Java did not start. Check the `compute` settings; its reason ends {log_file()}."
+            ) from None
     conf = SparkConf(_jvm=gateway.jvm).setAll([(key, str(value)) for key, value in compute.spark.items()])
     local = conf.get("spark.master", "local").startswith("local")
     defaults = PROPERTIES | (LOCAL_PROPERTIES if local else {}) | (_bucket_properties() if s3 else {})

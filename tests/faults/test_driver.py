@@ -56,3 +56,10 @@ def test_a_second_run_is_refused_and_ctrl_c_ends_the_first(runs, lake, earlier, 
     assert failures(lake) == [("ingest", "KeyboardInterrupt")]
     assert_still_serves(lake, earlier)
     assert_resumes(runs, lake, undisturbed, "ingest")
+
+
+@pytest.mark.short
+def test_java_that_cannot_start_is_a_plain_error(runs, lake, earlier):
+    output = runs(lake, "run", "--set", "compute.driver_memory=lots", own_jvm=True, status=1)
+    assert output.startswith("litrx: Java did not start.")
+    assert_still_serves(lake, earlier)
