@@ -9,7 +9,7 @@ from pyspark.sql.functions import col
 from jobs.runtime import ranker
 from jobs.runtime.job import Job
 from spark_lib.cutoffs import made_at, up_to
-from spark_lib.kernels import choosing
+from spark_lib.kernels import choosing, path_search
 from spark_lib.lake.frames import spark_schema
 from spark_lib.lake.graph_tables import CONCEPTS, EDGES
 from spark_lib.lake.network_tables import NETWORK_LINKS, NETWORK_NODES, RANKER_PATHS
@@ -48,12 +48,12 @@ def choose(job: Job) -> None:
     load = partial(ranker.features, ranker.Stored.of(job.lake), settings.folds, settings.damping)
 
     def searched(share: slice) -> Iterator[pa.RecordBatch]:
-        return choosing.searched(load().network, share, settings, seed)
+        return path_search.searched(load().network, share, settings, seed)
 
     def selected(found: pa.Table) -> pa.Table:
         return choosing.chosen(found, load().network, settings.budget, seed)
 
-    shortlists = in_shares(job.spark, searched, choosing.SHORTLISTED).groupBy()
+    shortlists = in_shares(job.spark, searched, path_search.SHORTLISTED).groupBy()
     rows = shortlists.applyInArrow(selected, spark_schema(RANKER_PATHS.schema))
     job.write(RANKER_PATHS, rows)
     if not job.lake.rows(RANKER_PATHS):

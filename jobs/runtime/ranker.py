@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from conf.errors import LitrxError
 from conf.settings import Settings
-from spark_lib.kernels.choosing import TREATS
 from spark_lib.kernels.long_paths import Features
 from spark_lib.kernels.network import Network, Path, name_of, path_of
 from spark_lib.kernels.ranker import Ranker
+from spark_lib.kernels.sampling import TREATS
 from spark_lib.lake.network_tables import NETWORK_LINKS, NETWORK_NODES
 from spark_lib.lake.reader import Lake
 from training.ranker.model import Model

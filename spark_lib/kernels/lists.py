@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from spark_lib.kernels.choosing import TREATS, squashed
 from spark_lib.kernels.long_paths import Features
+from spark_lib.kernels.path_search import squashed
+from spark_lib.kernels.sampling import TREATS
 
 TREATMENTS_A_LIST = 16
 MIN_RIVALS, VALIDATION_RIVALS = 32, 256

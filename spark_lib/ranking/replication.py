@@ -1,6 +1,6 @@
 """The examples and the measures of the PACNN paper's experiments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -67,3 +67,7 @@ def rediscovery_metrics(ranks: pd.DataFrame, models: Sequence[str], seed: int) -
 
 def _mean(values: pd.Series, cases: pd.DataFrame, seed: int) -> dict[str, Any]:
     return clustered_mean(values.to_numpy(float), cases["disease_id"].to_numpy(), seed)
+
+
+def in_experiment(experiment: str, rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [row | {"experiment": experiment} for row in rows]

@@ -12,7 +12,7 @@ import torch
 from conf.ranker import Paths
 from conf.ranker import Ranker as Settings
 from jobs.runtime.ranker import paths_in
-from spark_lib.kernels import choosing, lists
+from spark_lib.kernels import choosing, lists, path_search, sampling
 from spark_lib.kernels.long_paths import MEASURES, Features
 from spark_lib.kernels.ranker import Ranker
 from tests.lakes import query
@@ -28,7 +28,7 @@ MECHANISM = "drug>inhibits>target>inverse_needs>disease"
 
 
 def choose(settings, shares=1):
-    parts = (choosing.searched(NETWORK, slice(at, None, shares), settings, 0) for at in range(shares))
+    parts = (path_search.searched(NETWORK, slice(at, None, shares), settings, 0) for at in range(shares))
     found = pa.Table.from_batches([batch for part in parts for batch in part])
     return choosing.chosen(found, NETWORK, settings.budget, 0)
 
@@ -83,7 +83,7 @@ def test_paths_keep_to_the_length_and_support_that_are_set(length):
 
 def test_sampled_rivals_stand_for_all_drugs(rows):
     training = Lists.of(rows.filter(pc.field("split") == "train"))
-    known = len(NETWORK.links[choosing.TREATS].src)
+    known = len(NETWORK.links[sampling.TREATS].src)
     assert training.treats.sum() == known
     assert len(training.treats) < 0.5 * 120 * 30
     assert training.stands_for[~training.treats].sum() == pytest.approx(120 * 30 - known, rel=0.08)
@@ -155,7 +155,9 @@ def test_a_graph_of_a_few_links_trains_without_validation(tmp_path, treatments):
     links += [("target", at, "drives", "disease", at, 1) for at in range(2)]
     links += [("drug", at, "known_treats", "disease", at, 0) for at in range(treatments)]
     tiny = network({"drug": 4, "disease": 2, "target": 2}, links, folds=2)
-    found = pa.Table.from_batches(choosing.searched(tiny, slice(None), Paths(), 0), choosing.SHORTLISTED)
+    found = pa.Table.from_batches(
+        path_search.searched(tiny, slice(None), Paths(), 0), path_search.SHORTLISTED
+    )
     paths = choosing.chosen(found, tiny, 8, 0)
     assert paths["path"].to_pylist() == ["drug>inhibits>target>drives>disease"]
     few, none = Features(tiny, paths_in(paths.to_pylist())), pa.array([], pa.string())
