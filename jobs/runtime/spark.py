@@ -22,6 +22,9 @@ PROPERTIES = {
     "spark.sql.session.timeZone": "UTC",
     "spark.log.level": "WARN",
     "spark.ui.showConsoleProgress": "false",
+    # These note the line of code behind every column expression, at several calls to the JVM for each.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+    "spark.sql.dataFrameQueryContext.enabled": "false",
     "spark.sql.autoBroadcastJoinThreshold": "32m",
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",  # else a task for each file of a table
     "spark.databricks.delta.snapshotPartitions": "1",

@@ -1,6 +1,7 @@
 """The whole pipeline on the demo's corpus, through each way of starting it."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,8 +17,8 @@ from spark_lib.lake.reader import Lake
 from spark_lib.lake.tables import TABLES
 from spark_lib.query.database import Database
 from tests.lakes import litrx, query
+from tests.processes import ROOT, call, finish, started
 
-ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 
 
@@ -72,16 +73,16 @@ def test_sql_needs_neither_java_nor_spark_nor_torch(demo):
     assert not {"pyspark", "torch"} & {line.split()[-1] for line in done.stderr.splitlines()}
 
 
-def test_a_stage_runs_from_make_and_from_a_bare_spark_submit(demo, copy):
-    config = demo / "input/demo.yaml"
+def test_a_stage_runs_from_make_and_from_a_bare_spark_submit(demo, copy, tmp_path):
+    config, other = demo / "input/demo.yaml", shutil.copytree(demo, tmp_path / "other")
     make = ["make", "split", f"CONF={config}", f"LAKE={copy}", "MASTER=local[1]", "SET=split.validation=0"]
-    subprocess.run(make, cwd=ROOT, check=True)
-    assert query(copy, "SELECT DISTINCT split FROM labels ORDER BY 1") == [("test",), ("train",)]
-    submit = ["spark-submit", "jobs/split.py", "--config", config, "--lake", copy, "--set", "split.test=0"]
+    submit = ["spark-submit", "jobs/split.py", "--config", config, "--lake", other, "--set", "split.test=0"]
     environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(submit, cwd=ROOT, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert query(copy, "FROM labels WHERE split = 'test'") == []
+    with started(make, tmp_path / "make.log", cwd=ROOT) as made:  # at once, since each must start a JVM
+        call(submit, tmp_path / "submit.log", cwd=ROOT, env=environment)
+        finish(made)
+    assert query(copy, "SELECT DISTINCT split FROM labels ORDER BY 1") == [("test",), ("train",)]
+    assert query(other, "FROM labels WHERE split = 'test'") == []
 
 
 @pytest.mark.parametrize(
