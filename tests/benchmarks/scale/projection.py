@@ -49,10 +49,25 @@ def _wider(labels):
     }
 
 
+def _further(smaller, largest):
+    """How many times the step between these two sizes fits between the largest and all of MEDLINE."""
+    return log(ARTICLES / largest["articles"]) / log(largest["articles"] / smaller["articles"])
+
+
+def network(smaller, largest):
+    """The links of the ranker's network, and the memory of a worker, which holds them all."""
+    (few, before), (many, after) = (
+        (size["rows"]["network_links"], size["steps"]["features.choose"]["worker_memory"] / size["cores"])
+        for size in (smaller, largest)
+    )
+    links = many * (many / few) ** _further(smaller, largest)
+    return links, after + (after - before) * (links - many) / (many - few)
+
+
 def project(smaller, largest):
     """`Projected` by step."""
     wider, found = _wider(largest["rows"]["labels"]), {}
-    further = log(ARTICLES / largest["articles"]) / log(largest["articles"] / smaller["articles"])
+    further = _further(smaller, largest)
     for name, step in largest["steps"].items():
         if before := smaller["steps"].get(name):
             work = "tokens" if "tokens" in step else "work"

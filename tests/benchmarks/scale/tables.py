@@ -92,15 +92,12 @@ def _projected(smaller, largest):
         "Run", "Spark, core-hours", f"Hours on {cores} busy cores", "Training on CPUs, core-hours",
         "Lake, GB", "Largest shuffle, GB",
     ]  # fmt: skip
-    workers, java = (
-        max(step[figure] for step in measured.values()) * cores / largest["cores"] / GB
-        for figure in ("worker_memory", "java_memory")
-    )
+    links, worker = projection.network(smaller, largest)
     return (
         f"{table('Projection to all of MEDLINE (not measured)', header, rows)}\n"
         f"{table('The projection in sum', summed, sums)}\n"
-        f"At what a core used here, {cores} cores need {java:,.0f} GB for the JVM and {workers:,.0f} GB for "
-        f"Python workers.\n\nAssumed: {projection.ASSUMED}.\n"
+        f"The ranker's network would have {links / 1e6:,.0f} million links, and each of its Python workers "
+        f"would need {worker / GB:.0f} GB.\n\nAssumed: {projection.ASSUMED}.\n"
     )
 
 

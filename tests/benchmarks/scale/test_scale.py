@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.benchmarks.scale.events import task_figures
-from tests.benchmarks.scale.projection import project
+from tests.benchmarks.scale.projection import network, project
 from tests.benchmarks.scale.tables import markdown
 from tests.benchmarks.scale.verdict import faults
 
@@ -14,8 +14,10 @@ def size(articles, **figures):
         "memory": 4e9, "worker_memory": 1e9, "driver_memory": 5e8, "driver_growth": 0, "fetched": 0,
         "disk": 1e9, "shuffle": 1e6, "stored": 1e6, "skew": None, "java_memory": 2e9, "trains": False,
     }  # fmt: skip
-    rows = dict.fromkeys(("articles", "predications", "edges", "paths", "labels"), articles)
-    return {"articles": articles, "cores": 2, "rows": rows, "steps": {"link": step | figures}}
+    rows = dict.fromkeys(("articles", "predications", "edges", "paths", "labels", "network_links"), articles)
+    choosing = step | {"seconds": 1, "worker_memory": 1e9 + 200 * articles}
+    steps = {"link": step | figures, "features.choose": choosing}
+    return {"articles": articles, "cores": 2, "rows": rows, "steps": steps}
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,7 @@ def test_the_projection_follows_the_growth_of_the_work():
     squared = [size(200_000), size(2_000_000, work=20_000_000)]
     assert project(*squared)["link"].growth == pytest.approx(400)
     assert "| `link` | 400 | 222.2 |" in markdown(squared)
+    assert network(*squared) == pytest.approx((40e6, 0.5e9 + 100 * 40e6))
 
 
 def test_skew_is_that_of_the_heaviest_stage():
