@@ -128,13 +128,18 @@ def _worked_out(database: Database, drugs: list[Row]) -> dict[tuple[str, str], l
 
 
 def _strongest(routes: list[Row]) -> list[Row]:
-    """The best routes of the path types that add most, then of those that take most away."""
+    """The best routes of the path types that add most, then of those that take most away.
+
+    If all are negligible, one is kept: a candidate with none reads as if the file had left them out.
+    """
     types = defaultdict(list)
-    for route in sorted(routes, key=lambda route: (-abs(route["contribution"]), route["place"])):
+    routes = sorted(routes, key=lambda route: (-abs(route["contribution"]), route["place"]))
+    for route in routes:
         types[route["path_contribution"], route["path"]].append(route)
     favouring = sorted((key for key in types if key[0] >= NEGLIGIBLE), reverse=True)[:FAVOURING]
     against = sorted(key for key in types if key[0] <= -NEGLIGIBLE)[:AGAINST]
-    return [route for key in favouring for route in types[key][:2]] + [types[key][0] for key in against]
+    shown = [route for key in favouring for route in types[key][:2]] + [types[key][0] for key in against]
+    return shown or routes[:1]
 
 
 def _concepts(drugs: list[Row]) -> Iterator[str]:

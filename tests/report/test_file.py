@@ -103,6 +103,22 @@ def test_its_size_is_bounded_and_it_says_what_it_lacks(tmp_path):
         written(lake, out, "--max-mb", 0.01)
 
 
+def test_a_negligible_path_is_shown_only_if_there_is_no_other(tmp_path):
+    added = {"zinc": [0.5, -0.002], "iron": [0.001, -0.003]}
+    lake = publish(
+        tmp_path / "lake",
+        concepts=concepts(disease=["itch"], drug=added),
+        hypotheses=[hypothesis("itch", "zinc", 1), hypothesis("itch", "iron", 2)],
+        evidence=[
+            route(drug, "gene", "itch", [hop(drug, verb, "gene"), hop("gene", "drives", "itch")], part)
+            for drug, parts in added.items()
+            for verb, part in zip(("binds", "blocks"), parts, strict=True)
+        ],
+    )
+    [(_, _, drugs)] = data(written(lake, tmp_path / "report.html"))["diseases"]
+    assert [(drug[10], [path[0] for path in drug[11]]) for drug in drugs] == [(-3, [0.5]), (-3, [-0.003])]
+
+
 def test_a_lake_with_no_hypotheses_gives_no_report(tmp_path):
     with pytest.raises(LitrxError, match="no hypotheses"):
         written(publish(tmp_path / "lake"), tmp_path / "report.html")
