@@ -21,7 +21,7 @@ def settings_from(
     """A config's settings or, given none, those that the lake was last run with."""
     if config:
         settings = loading.load(config, overrides)
-    elif lake:
+    elif lake := lake or os.environ.get("LITRX_LAKE"):
         filesystem, path = located(lake)
         stored = (
             {} if create and not filesystem.exists(f"{path}/{PUBLISHED}") else Lake(lake).manifest.settings
