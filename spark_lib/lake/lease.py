@@ -6,7 +6,6 @@ each holder replaces them only on condition that they are as it left them.
 """
 
 import json
-import os
 import signal
 import sys
 import time
@@ -14,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from itertools import count
-from threading import Event, Thread
+from threading import Event, Thread, get_ident
 from typing import Any
 from uuid import uuid4
 
@@ -112,7 +111,9 @@ class Lease:
 @contextmanager
 def renewed(lease: Lease) -> Iterator[None]:
     """Keep a lease while the work inside goes on, and interrupt that work if it is lost."""
-    done, lost = Event(), Event()
+    done, lost, working = Event(), Event(), get_ident()
+    # Not SIGINT, which a job that a script starts in the background ignores.
+    before = signal.signal(signal.SIGUSR1, signal.default_int_handler)
 
     def keep() -> None:
         while not done.wait(lease.seconds / RENEWALS):
@@ -120,7 +121,7 @@ def renewed(lease: Lease) -> Iterator[None]:
                 lease.renew(lease.seconds)
             except Taken:
                 lost.set()
-                return os.kill(os.getpid(), signal.SIGINT)
+                return signal.pthread_kill(working, signal.SIGUSR1)
             except Exception:  # the server may be back for the next renewal
                 continue
         return None
@@ -138,5 +139,6 @@ def renewed(lease: Lease) -> Iterator[None]:
             raise Taken(lease.root) from None
         raise
     finally:
+        signal.signal(signal.SIGUSR1, before)
         with suppress(Exception):  # if this fails, the lock lapses
             lease.renew(0)

@@ -106,7 +106,9 @@ def test_a_late_commit_of_a_stalled_run_is_never_published(root):
 
 
 @pytest.mark.short
-def test_a_run_that_loses_its_lock_stops(root):
+def test_a_run_that_loses_its_lock_stops_even_in_the_background(root, request):
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as after `&` in a script
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(LitrxError, match="Another run"), opened(root, 1):
         fsspec.filesystem("s3").pipe_file(f"{root}/_litrx/lock", b'{"writer": "another", "seconds": 1}')
         time.sleep(PATIENCE)
