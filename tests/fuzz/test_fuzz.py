@@ -22,6 +22,25 @@ def test_a_long_run_of_spaces_is_one_reject(tmp_path):
     assert outcome("mesh", b"a;C01.1\n" * 9 + b" " * 1_000_000 + b"x\n", tmp_path / "file") == "rejects"
 
 
+EDGES, CLAIMS = b"source,relation,target", b"PMID,PREDICATE,SUBJECT_CUI,OBJECT_CUI"
+
+
+@pytest.mark.parametrize(
+    ("kind", "header", "spare", "rows", "expected"),
+    [
+        ("edges", EDGES, 16_381, b"a,binds,c\n", "rows"),
+        ("edges", EDGES, 16_382, b"a,binds,c\n", "refused"),
+        ("edges", EDGES, 1000, b"a,binds,c\n" * 30_000, "refused"),
+        ("edges", EDGES, 1000, b'a,binds,c,"' + b"line\n" * 30_000 + b'"\n', "rows"),
+        ("semmeddb", CLAIMS, 996, b"1,ISA,C0000001,C0000002\n", "rejects"),
+        ("semmeddb", CLAIMS, 1001, b"1,ISA,C0000001,C0000002\n", "refused"),
+    ],
+    ids=["as wide as Excel", "wider", "short rows", "one long cell", "wide export", "too wide an export"],
+)
+def test_the_limits_on_a_wide_header(tmp_path, kind, header, spare, rows, expected):
+    assert outcome(kind, header + b"," * spare + b"\n" + rows, tmp_path / "file") == expected
+
+
 @pytest.mark.parametrize(("field", "value"), [(8, 1), (10, 9)], ids=["password", "deflate64"])
 def test_a_zip_that_python_cannot_open_is_refused(tmp_path, field, value):
     data = bytearray(zipped("source,relation,target\na,b,c\n"))

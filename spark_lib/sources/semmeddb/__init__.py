@@ -13,6 +13,8 @@ from spark_lib.sources.semmeddb.layouts import KNOWN, Layout, find_layout, line_
 from spark_lib.sources.semmeddb.predications import COLUMNS, ID, Findings, curies
 from spark_lib.sources.tabular.cells import counts, flags, years
 
+MAX_COLUMNS = 1000  # a row is checked by a pattern, and Arrow's can repeat no further
+
 
 def recognises(head: bytes) -> bool:
     return find_layout(head) is not None
@@ -27,6 +29,8 @@ def read(file: InputFile) -> Iterator[Rows]:
             "an export must be UTF-8, with SemMedDB's column names in its header, "
             "such as PREDICATE, SUBJECT_CUI and OBJECT_CUI"
         )
+    if len(layout.columns) > MAX_COLUMNS:
+        raise BadFile(f"has more than {MAX_COLUMNS:,} columns. Delete those that are not SemMedDB's")
     if layout.table not in _TABLES:
         file.notes.append(f"skipped: {layout.table} holds nothing that litrx uses")
         return

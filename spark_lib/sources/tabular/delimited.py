@@ -15,6 +15,8 @@ from spark_lib.sources.tabular.layout import HEADER_ROWS, Layout
 from spark_lib.sources.tabular.quoting import Cutter
 
 SEPARATORS = "\t,;|"
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_MISSING_CELLS = 20_000_000  # in a run of about 2 MB
 NOT_UTF8 = "is not UTF-8 text{}. Save it as UTF-8 (in Excel: CSV UTF-8, or .xlsx)"
 
 
@@ -62,6 +64,8 @@ def delimited_grids(stream: IO[bytes], head: bytes, layout: Layout) -> Iterator[
     if b"\0" in head:
         raise BadFile(NOT_UTF8.format(""))
     dialect = find_dialect(head, layout)
+    if len(dialect.header) > MAX_COLUMNS:
+        raise BadFile(f"has more than {MAX_COLUMNS:,} columns")
     yield Grid(text_table(dialect.header, []), np.arange(0))
     stream.read(dialect.bytes_above)
     cutter = Cutter(dialect.separator.encode(), b"\n" if b"\n" in head else b"\r", len(dialect.header))
@@ -72,6 +76,7 @@ def delimited_grids(stream: IO[bytes], head: bytes, layout: Layout) -> Iterator[
         except UnicodeDecodeError as error:
             row = first + run.count(cutter.newline, 0, error.start)
             raise BadFile(NOT_UTF8.format(f" (line {row})")) from None
+        _check_filled(run, cutter.newline, len(dialect.header))
         grid, count = _parse(run, dialect, first)
         yield grid
         first += count
@@ -84,6 +89,17 @@ def _check_utf8(run: bytes) -> None:
         ).validate(full=True)
     except pa.ArrowInvalid:
         run.decode()  # slower, but says where
+
+
+def _check_filled(run: bytes, newline: bytes, width: int) -> None:
+    """Every row is padded to the header's width, so short ones under a vast header would fill any memory."""
+
+    def too_sparse(text: bytes) -> bool:
+        lines = np.count_nonzero(np.frombuffer(text, np.uint8) == ord(newline))  # quicker than bytes.count
+        return width * int(lines) - len(run) > MAX_MISSING_CELLS
+
+    if too_sparse(run) and too_sparse(re.sub(rb'"[^"]*"', b"", run)):  # a quoted line end starts no row
+        raise BadFile(f"has a header of {width:,} columns over much shorter rows. Delete the unused columns")
 
 
 def _parse(run: bytes, dialect: Dialect, first: int) -> tuple[Grid, int]:
