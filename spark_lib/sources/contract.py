@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, BinaryIO, NamedTuple, TypeVar, cast
 
 import fsspec
+import numpy as np
 import pyarrow as pa
 from isal import igzip, isal_zlib
 
@@ -121,3 +122,8 @@ def runs(stream: io.BufferedIOBase, ends: Sequence[bytes], size: int = RUN_BYTES
 
 
 Reader = Callable[[InputFile], Iterator[Rows]]
+
+
+def count_lines(data: bytes, newline: bytes = b"\n") -> int:
+    """Several times as quick as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(newline)))

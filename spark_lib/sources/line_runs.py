@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from spark_lib.kernels.ragged import spread
 from spark_lib.lake.source_tables import REJECTS
-from spark_lib.sources.contract import BadFile, Rows, rows, runs
+from spark_lib.sources.contract import BadFile, Rows, count_lines, rows, runs
 from spark_lib.sources.nlm_columns import numbers
 from spark_lib.sources.tabular.cells import flags
 
@@ -33,7 +33,7 @@ def line_runs(stream: io.BufferedIOBase, first: int = 1, ends: Sequence[bytes] =
         data = data if index else data.removeprefix(codecs.BOM_UTF8)
         data = data.replace(b"\r", b"\n") if b"\r" in ends else data
         data = data if data.endswith(b"\n") else data + b"\n"
-        size = int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
+        size = count_lines(data)
         yield Run(first, size, data)
         first += size
 

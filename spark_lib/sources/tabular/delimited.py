@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from spark_lib.sources.contract import BadFile
+from spark_lib.sources.contract import BadFile, count_lines
 from spark_lib.sources.tabular.grid import Grid, text_table
 from spark_lib.sources.tabular.layout import HEADER_ROWS, Layout
 from spark_lib.sources.tabular.quoting import Cutter
@@ -95,8 +95,7 @@ def _check_filled(run: bytes, newline: bytes, width: int) -> None:
     """Every row is padded to the header's width, so short ones under a vast header would fill any memory."""
 
     def too_sparse(text: bytes) -> bool:
-        lines = np.count_nonzero(np.frombuffer(text, np.uint8) == ord(newline))  # quicker than bytes.count
-        return width * int(lines) - len(run) > MAX_MISSING_CELLS
+        return width * count_lines(text, newline) - len(run) > MAX_MISSING_CELLS
 
     if too_sparse(run) and too_sparse(re.sub(rb'"[^"]*"', b"", run)):  # a quoted line end starts no row
         raise BadFile(f"has a header of {width:,} columns over much shorter rows. Delete the unused columns")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from spark_lib.sources.contract import RUN_BYTES, InputFile, Rows, rejects, runs
+from spark_lib.sources.contract import RUN_BYTES, InputFile, Rows, count_lines, rejects, runs
 from spark_lib.sources.tabular import cells
 
 ID_TAGS = ["TTDDRUID", "TARGETID", "DRUG__ID"]
@@ -123,4 +123,4 @@ def tagged_lines(file: InputFile) -> Iterator[Lines]:
                 opener = "".join(lines.fields[2 * opens[-1] : 2 * opens[-1] + 3].to_pylist()).encode()
                 opener = opener.partition(b"\n")[0] + b"\n"
             yield lines.where(lines.positions > position)
-            position += int(np.count_nonzero(np.frombuffer(run, np.uint8) == ord("\n"))) - 1
+            position += count_lines(run) - 1
